@@ -30,7 +30,7 @@ def interrupted(monkeypatch, call):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Changes, "_write_relationships", stop)
+        patch.setattr(Changes, "_relationship_writes", stop)
         call()
 
 

@@ -1,7 +1,4 @@
-// Delete up to $limit relationships of one type that the nodes in $id own, and count them.
-MATCH (source:<source>)-[r:<type>]->(target:<target>)
-USING INDEX <owner>:<label>(id)
-WHERE <owner>.id IN $id
-WITH r LIMIT $limit
+// Delete the relationships with the handles in $handle.
+UNWIND $handle AS handle
+MATCH ()-[r]->() WHERE id(r) = handle
 DELETE r
-RETURN count(*) AS deleted

@@ -105,15 +105,15 @@ def test_forecasts_follow_a_person_who_gets_an_id(graph):
 
 def test_an_interrupted_load_blocks_reading_until_it_is_run_again(graph, monkeypatch):
     table = papers((2020, "A a; B b"), (2021, "A a; C c"))
-    write = Changes._write_relationships
+    write = Changes._relationship_writes
 
     def interrupted(changes, name, *rest):
         if name == "CO_AUTHORED":
             raise KeyboardInterrupt
-        write(changes, name, *rest)
+        return write(changes, name, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Changes, "_write_relationships", interrupted)
+        patch.setattr(Changes, "_relationship_writes", interrupted)
         graph.load(table)
     with pytest.raises(TlpError, match="was interrupted"):
         graph.stats()

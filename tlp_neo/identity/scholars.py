@@ -16,9 +16,11 @@ from tlp_neo.identity.person_mentions import AUTHOR, LEADER, MEMBER, ROW, SOURCE
 from tlp_neo.identity.pins import pinned_mentions
 from tlp_neo.identity.spelling import unique_ids
 from tlp_neo.identity.worktables import Worktables
+from tlp_neo.overlapping import overlapping
 from tlp_neo.progress import track
 
 _BLOCK = "SELECT mentions.*, place FROM mentions JOIN work_ids USING (work) WHERE block = $block ORDER BY mention"
+_BLOCKS_AT_ONCE = 2  # about half of the work on one holds the GIL
 _KEPT = ["mention", "part", "work", "seat", "year", "person"]
 
 _TIES = {
@@ -54,19 +56,28 @@ def _name_table(work: Worktables) -> NameTable:
     return table
 
 
+def _block(work: Worktables, block: int, pins: pd.DataFrame) -> pd.DataFrame:
+    """Its mentions, as the corrections have left them."""
+    mentions = by_mention(work.frame(_BLOCK, block=block))
+    placed = pins.reindex(mentions.index)
+    changed = {name: placed[name].fillna(mentions[name]) for name in placed.columns.drop("pin")}
+    return mentions.assign(pin=placed["pin"], **changed).reset_index()
+
+
 def _decide_blocks(work: Worktables, corrections: Sequence[Correction]) -> pd.DataFrame:
     """Make `people`, and `people_at` with the `person` of each mention. Returns the doubts about such persons."""
     names = _name_table(work)
     pins, apart = pinned_mentions(work, corrections)
     blocks, doubts, start = sort_into_blocks(work, names, pins), [], 0
     prepare_context(work)
-    for block in track(blocks, "Weighing names"):
-        mentions = by_mention(work.frame(_BLOCK, block=block))
-        placed = pins.reindex(mentions.index)
-        changed = {name: placed[name].fillna(mentions[name]) for name in placed.columns.drop("pin")}
-        mentions = mentions.assign(pin=placed["pin"], **changed).reset_index()
+
+    def decide(mentions: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
         person, people, cases = resolve_people(mentions, names, partial(context_of, work), apart)
-        work.append("people_at", "FROM rows", rows=mentions.assign(person=start + person)[_KEPT])
+        return mentions.assign(person=person)[_KEPT], people, cases
+
+    calls = (partial(decide, _block(work, block, pins)) for block in track(blocks, "Weighing names"))
+    for mentions, people, cases in overlapping(calls, _BLOCKS_AT_ONCE):
+        work.append("people_at", "FROM rows", rows=mentions.assign(person=start + mentions["person"]))
         work.append("people", "FROM rows", rows=people.assign(person=start + people.index).reset_index(drop=True))
         doubts.append(cases.assign(a=start + cases["a"], b=start + cases["b"]))
         start += len(mentions)

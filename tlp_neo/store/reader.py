@@ -10,18 +10,11 @@ from tlp_neo import cypher
 from tlp_neo.errors import TlpError
 from tlp_neo.progress import working
 from tlp_neo.schema import NODES, SEPARATOR, ends_of, owner_of, properties_of
+from tlp_neo.store.columns import collected, typed
 from tlp_neo.store.database import Database
 from tlp_neo.store.former_ids import with_former_ids
 from tlp_neo.store.handles import Handles
 from tlp_neo.store.pages import pull_pages
-
-# `collect` drops nulls, which would put the lists out of step, so each kind has a stand-in.
-_COLUMNS = {
-    str: "collect(coalesce(n.{0}, '')) AS {0}",
-    int: "collect(coalesce(n.{0}, -1)) AS {0}",
-    bool: "collect(coalesce(n.{0}, false)) AS {0}",
-    list: "collect(reduce(text = '', item IN coalesce(n.{0}, []) | text + item + $separator)) AS {0}",
-}
 
 
 def current_revision(database: Database) -> str:
@@ -54,14 +47,7 @@ class Reader:
         """Some properties of a label or relationship, in the form that the schema describes."""
         kinds = {column: properties_of(name)[column] for column in columns}
         with working(f"Reading {name}"), unchanged(self._database, self._revision):
-            frame = self._pull(name, "".join(f", {_COLUMNS[kind].format(column)}" for column, kind in kinds.items()))
-        for column, kind in kinds.items():
-            if kind is int:
-                frame[column] = frame[column].astype("Int64").mask(frame[column] == -1)
-            elif kind is list:
-                frame[column] = frame[column].str.removesuffix(SEPARATOR)
-            elif kind is bool:
-                frame[column] = frame[column].astype(bool)
+            frame = typed(self._pull(name, collected(kinds)), kinds)
         return with_former_ids(self._database, name, frame) if "aliases" in kinds else frame
 
     def _pull(self, name: str, columns: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from tlp_neo import cypher
 from tlp_neo.progress import working
 from tlp_neo.schema import NETWORKS, Properties
-from tlp_neo.store.columns import delete_all, send
+from tlp_neo.store.columns import delete_all, side_by_side, writes
 from tlp_neo.store.database import Database
 from tlp_neo.store.handles import Handles
 from tlp_neo.store.pages import pages
@@ -36,7 +36,7 @@ def write_run(database: Database, run: Run, parts: Iterable[pd.DataFrame]) -> No
         for links in parts:
             ends = {end: handles.of(links[end]) for end in ("source", "target")}
             rows = links.assign(run=run["id"], **ends)[[*ends, *_PREDICTED]]
-            send(database, "create_relationships", rows, _PREDICTED, advance, type="PREDICTED")
+            side_by_side(writes(database, "create_relationships", rows, _PREDICTED, advance, type="PREDICTED"))
     database.write(cypher.query("internal/create_run"), run=run)
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from tlp_neo.arrays import Floats
 from tlp_neo.progress import working
 from tlp_neo.schema import NETWORKS, Properties
-from tlp_neo.store.columns import send
+from tlp_neo.store.columns import side_by_side, writes
 from tlp_neo.store.database import Database
 from tlp_neo.store.handles import Handles
 from tlp_neo.store.pages import pages, pull_pages, write_pages
@@ -33,7 +33,7 @@ def write_topics(
     properties: Properties = {"keywords": object, "topics": object, "topicsUntil": int}
     database.mark(**{f"writing{label}Topics": True})
     with working("Storing topics", len(ids)) as advance:
-        send(database, "update_nodes", pd.DataFrame(rows).sort_values("handle"), properties, advance)
+        side_by_side(writes(database, "update_nodes", pd.DataFrame(rows).sort_values("handle"), properties, advance))
     database.mark(**{f"writing{label}Topics": None})
 
 

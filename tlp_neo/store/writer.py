@@ -1,10 +1,10 @@
 """Bring the stored graph to a wanted state, writing only what differs.
 
 Each node stores a digest: the sum of a hash of its properties, and one of each relationship that it owns. A node whose
-digest differs is rewritten with those relationships, unless all that it lacks is those of the years being added.
+digest differs is compared relationship by relationship, unless all that it lacks is those of the years being added.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,12 @@ from tlp_neo.arrays import Ints
 from tlp_neo.identity.spelling import rows_in
 from tlp_neo.identity.tables import Tables
 from tlp_neo.progress import track, working
-from tlp_neo.schema import NODES, RELATIONSHIPS, Properties, owner_of
-from tlp_neo.store.columns import delete_in_steps, send
+from tlp_neo.schema import NODES, RELATIONSHIPS, Properties, ends_of, owner_of
+from tlp_neo.store.columns import Write, delete_in_steps, send, side_by_side, writes
 from tlp_neo.store.database import Database
 from tlp_neo.store.former_ids import find_heirs, record_heirs
+from tlp_neo.store.locality import neighbours_together
+from tlp_neo.store.owned import Owned
 from tlp_neo.store.pages import pages, pull_pages
 
 Stored = Mapping[str, pd.DataFrame]
@@ -55,14 +57,15 @@ class Changes:
     """The difference between the wanted `tables` and the stored graph. Use it while holding the writers' lock.
 
     `new` and `changed` hold the numbers of nodes, and `gone` their ids. After an interrupted write no digest can be
-    `trusted`, and everything is rewritten.
+    `trusted`, and everything is compared.
     """
 
     def __init__(self, database: Database, tables: Tables, stored: Stored, trusted: bool = True) -> None:
         self._database, self._tables = database, tables
-        self._handles = {label: nodes["handle"].to_numpy(np.int64) for label, nodes in stored.items()}
-        self._rows = {label: rows_in(tables.ids[label], nodes["id"]) for label, nodes in stored.items()}  # in those
-        self._last_year = tables.year_of(int(np.flatnonzero(self._rows["Paper"] >= 0).max(initial=-1)))
+        rows = {label: rows_in(tables.ids[label], nodes["id"]) for label, nodes in stored.items()}  # in those
+        self._last_year = tables.year_of(int(np.flatnonzero(rows["Paper"] >= 0).max(initial=-1)))
+        self._handles: dict[str, Ints] = {}
+        self._handles_gone: dict[str, Ints] = {}
         self._digests: dict[str, Ints] = {}
         self._extended: dict[str, Ints] = {}
         self._rewritten: dict[str, Ints] = {}
@@ -70,12 +73,11 @@ class Changes:
         self.changed: dict[str, Ints] = {}
         self.gone: dict[str, pd.Series[str]] = {}
         for label in track(list(NODES), "Comparing with the stored graph"):
-            self._compare(label, stored[label], trusted)
+            self._compare(label, stored[label], rows[label], trusted)
         self._types = database.relationship_types()
         self.heirs = find_heirs(database, tables, self.new, self.gone)
 
-    def _compare(self, label: str, stored: pd.DataFrame, trusted: bool) -> None:
-        rows = self._rows[label]
+    def _compare(self, label: str, stored: pd.DataFrame, rows: Ints, trusted: bool) -> None:
         self._digests[label], without_later = _digests(self._tables, label, self._last_year)
         kept = np.flatnonzero(rows >= 0)
         digests = stored["digest"].to_numpy()[rows[kept]]
@@ -83,6 +85,8 @@ class Changes:
         self.new[label], self.changed[label] = np.flatnonzero(rows < 0), kept[~same]
         self._extended[label], self._rewritten[label] = kept[extended & ~same], kept[~extended & ~same]
         self.gone[label] = stored["id"].drop(rows[kept])
+        handles = stored["handle"].to_numpy(np.int64)
+        self._handles[label], self._handles_gone[label] = np.append(handles, -1)[rows], np.delete(handles, rows[kept])
 
     def __bool__(self) -> bool:
         return any(len(rows) for part in (self.new, self.changed, self.gone) for rows in part.values())
@@ -103,10 +107,8 @@ class Changes:
         heirs = {label: record_heirs(database, label, self.heirs[label], tables.ids[label]) for label in NODES}
         database.mark(heirsRecorded=True)
         with working("Writing the graph", total) as advance:
-            for label in NODES:
-                self._write_nodes(label, advance)
-            for name in RELATIONSHIPS:
-                self._write_relationships(name, advance)
+            self._write_nodes(advance)
+            side_by_side(write for name in RELATIONSHIPS for write in self._relationship_writes(name, advance))
             for label in NODES:
                 self._remove_nodes(label, heirs[label])
 
@@ -120,34 +122,42 @@ class Changes:
             delete_in_steps(self._database, "delete_forecasts_of", gone["id"], label=label)
         send(self._database, "delete_nodes", gone, label=label)
 
-    def _write_nodes(self, label: str, advance: Advance) -> None:
+    def _write_nodes(self, advance: Advance) -> None:
+        made = side_by_side(write for label in NODES for write in self._node_writes(label, advance))
+        handles = np.array([handle for row in made for handle in row["handles"]], np.int64)
+        for label, new in self.new.items():
+            self._handles[label][new], handles = np.split(handles, [len(new)])
+
+    def _node_writes(self, label: str, advance: Advance) -> Iterator[Write]:
         properties: Properties = {"id": str, "digest": int, **NODES[label]}
-        database, digests, new = self._database, self._digests[label], self.new[label]
-        handles, made = np.append(self._handles[label], -1)[self._rows[label]], []
+        database, digests, handles, new = self._database, self._digests[label], self._handles[label], self.new[label]
         for nodes in (new, self._rewritten[label]):
             for rows in self._tables.parts(label, owners=nodes) if len(nodes) else ():
                 rows = self._tables.named(label, rows.assign(digest=digests[rows["id"]], handle=handles[rows["id"]]))
                 if nodes is new:
                     filled = _filled(rows, properties)
-                    found = send(database, "create_nodes", rows[list(filled)], filled, advance, label=label)
-                    made += [np.array(row["handles"], np.int64) for row in found]
+                    yield from writes(database, "create_nodes", rows[list(filled)], filled, advance, label=label)
                 else:
-                    send(database, "update_nodes", rows, properties, advance)
+                    yield from writes(database, "update_nodes", rows, properties, advance)
         extended = pd.DataFrame({"handle": handles, "digest": digests}).take(self._extended[label])
-        send(database, "update_nodes", extended, {"digest": int}, advance)
-        handles[new] = np.concatenate([handles[:0], *made])
-        self._handles[label] = handles
+        yield from writes(database, "update_nodes", extended, {"digest": int}, advance)
 
-    def _write_relationships(self, name: str, advance: Advance) -> None:
-        kind, label = RELATIONSHIPS[name], RELATIONSHIPS[name].owner_label
-        slots = {"type": name, "source": kind.source, "target": kind.target, "owner": kind.owner, "label": label}
-        if name in self._types:  # planning a query takes longer than a small load's work
-            owners = pd.concat([self._tables.ids[label].take(self._rewritten[label]), self.gone[label]])
-            delete_in_steps(self._database, "delete_relationships", owners, **slots)
+    def _with_handles(self, name: str, owners: Ints, after: int | None = None) -> Iterator[pd.DataFrame]:
+        for rows in self._tables.parts(name, None, owners, after):
+            yield rows.assign(**{end: self._handles[label][rows[end]] for end, label in ends_of(name).items()})
+
+    def _relationship_writes(self, name: str, advance: Advance) -> Iterator[Write]:
+        database, kind, label = self._database, RELATIONSHIPS[name], RELATIONSHIPS[name].owner_label
+        rewritten = self._rewritten[label]
+        holders = np.concatenate([self._handles[label][rewritten], self._handles_gone[label]])
+        owned = Owned.read(database, name, holders if name in self._types else holders[:0])
+        surplus = pd.DataFrame({"handle": owned.surplus(self._with_handles(name, rewritten))})
+        send(database, "delete_relationships", surplus)
         for owners, after in self._wanted(name):
-            for rows in self._tables.parts(name, None, owners, after):
+            for wanted in self._with_handles(name, owners, after):
+                rows = neighbours_together(owned.missing(wanted))
+                advance(len(wanted) - len(rows))
                 filled = _filled(rows, kind.properties)
-                ends = {end: self._handles[slots[end]][rows[end].to_numpy()] for end in ("source", "target")}
-                send(
-                    self._database, "create_relationships", rows[list(filled)].assign(**ends), filled, advance, **slots
+                yield from writes(
+                    database, "create_relationships", rows[[*ends_of(name), *filled]], filled, advance, type=name
                 )
