@@ -1,12 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tlp_neo
 from tests.records import papers, synthetic, tuples
 from tlp_neo import TlpError, cypher
 from tlp_neo.schema import NODES
+from tlp_neo.store.locality import neighbours_together
 from tlp_neo.store.writer import Changes
 
 
@@ -86,6 +90,38 @@ def test_a_correction_takes_its_links_and_people_with_it(graph):
     links = graph.cypher("MATCH ()-[r:CO_AUTHORED]->() RETURN r.year AS year, r.papers AS papers")
     assert sorted(links.itertuples(index=False)) == [(2020, 1), (2021, 1)]
     assert graph.cypher("MATCH (n) WHERE n.name = 'Typo t' OR n.abstract IS NOT NULL RETURN n").empty
+
+
+def test_a_changed_node_keeps_the_relationships_that_are_still_right(graph):
+    graph.load(papers((2020, "A a; B b; C c"), (2020, "A a; D d")))
+    graph.cypher("MATCH ()-[r:CO_AUTHORED]->() SET r.untouched = true")
+    graph.load(papers((2020, "A a; B b"), (2019, "A a; C c"), id=["x", "y"]))
+    links = graph.cypher("MATCH ({name: 'A a'})-[r:CO_AUTHORED]-(b) RETURN b.name AS b, r")
+    assert sorted((b, r["year"], r["papers"], "untouched" in r) for b, r in links.itertuples(index=False)) == [
+        ("B b", 2020, 2, False),
+        ("C c", 2019, 1, False),
+        ("C c", 2020, 1, True),
+        ("D d", 2020, 1, True),
+    ]
+
+
+def test_after_an_interruption_only_wrong_and_repeated_relationships_are_replaced(graph):
+    table = papers((2020, "A a; B b"), (2021, "A a; C c"), (2022, "B b; C c"))
+    graph.load(table)
+    whole = facts(graph)
+    graph.cypher("MATCH (a)-[r:CO_AUTHORED {year: 2020}]->(b) CREATE (a)-[s:CO_AUTHORED]->(b) SET s = properties(r)")
+    graph.cypher("MATCH ()-[r:CO_AUTHORED {year: 2021}]->() SET r.papers = 'many'")
+    graph.cypher("MATCH ()-[r:CO_AUTHORED {year: 2022}]->() SET r.untouched = true")
+    graph.cypher("MATCH (m:TlpGraph) SET m.loading = true")
+    graph.load(table)
+    assert len(graph.cypher("MATCH ()-[r {untouched: true}]->() REMOVE r.untouched RETURN r")) == 1
+    assert facts(graph) == whole
+
+
+@given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8))))
+def test_ordering_relationships_loses_and_adds_none(ends):
+    rows = pd.DataFrame(ends, columns=["source", "target"], dtype="int64")
+    assert neighbours_together(rows).sort_index().equals(rows)
 
 
 def test_the_member_limit_is_kept_for_later_loads(graph):
