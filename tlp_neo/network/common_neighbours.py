@@ -22,13 +22,12 @@ class CommonNeighbours(NamedTuple):
     """Σ (w(a,c) + w(c,b)) / divisor(c), over the common neighbours c of a and b."""
 
     graph: Adjacency
-    signatures: Signatures
     weights: Floats  # w, in the order of `graph.indices`; empty if every w is 1/2
     divisors: Floats  # a term whose divisor is 0 counts as 0
 
-    def score(self, a: Ints, b: Ints) -> Floats:
+    def score(self, signatures: Signatures, a: Ints, b: Ints) -> Floats:
         scores = np.empty(len(a))
-        in_parallel(len(a), lambda part: _score(self, a[part], b[part], scores[part]))
+        in_parallel(len(a), lambda part: _score(self, signatures, a[part], b[part], scores[part]))
         return scores
 
     def fill(self, lists: Shortlists) -> None:
@@ -62,7 +61,7 @@ def _term(index: CommonNeighbours, middle: np.uint32, first_link: Link, second_l
 
 
 @kernel
-def _score(index: CommonNeighbours, a: Ints, b: Ints, scores: Floats) -> None:
+def _score(index: CommonNeighbours, signatures: Signatures, a: Ints, b: Ints, scores: Floats) -> None:
     """Merge the two sorted lists of neighbours of each pair whose signatures share a bit.
 
     Lists are short, so merging one pair after another loses most of its time to mispredicted branches.
@@ -74,7 +73,7 @@ def _score(index: CommonNeighbours, a: Ints, b: Ints, scores: Floats) -> None:
         running = 0
         for pair in range(first, min(first + BATCH, len(a))):
             scores[pair], merges[np.uint64(running), 0] = 0, pair
-            running += (index.signatures[np.uint64(a[pair])] & index.signatures[np.uint64(b[pair])]) != 0
+            running += (signatures[np.uint64(a[pair])] & signatures[np.uint64(b[pair])]) != 0
         for at in range(running):
             x, y = np.uint32(a[merges[at, 0]]), np.uint32(b[merges[at, 0]])
             _put(merges, at, (np.int64(merges[at, 0]), indptr[x], indptr[x + 1], indptr[y], indptr[y + 1]))
@@ -110,7 +109,7 @@ def _put(table: Table, row: int, values: tuple[int | np.integer, ...]) -> None:
 @kernel
 def _fill(index: CommonNeighbours, lists: Shortlists, totals: Totals) -> None:
     # Terms are added in the same order as in `_score`, so the two agree to the last bit.
-    (indptr, indices), (sums, reached) = index.graph, totals
+    (indptr, indices), (sums, reached, _) = index.graph, totals
     last = np.uint64(len(indices) - 1)
     for row in range(len(lists.sources)):
         source, found = np.uint32(lists.sources[row]), 0

@@ -65,8 +65,8 @@ class Indices:
 
     def score(self, name: str, a: Ints, b: Ints) -> Floats:
         """The score of each `a[i]` with `b[i]`."""
-        a, b = self.graph.checked_pairs(a, b)
-        scores = self._index(name).score(a, b)
+        (a, b), index = self.graph.checked_pairs(a, b), self._index(name)
+        scores = index.score(a, b) if isinstance(index, Paths) else index.score(self._signatures, a, b)
         if name in TEMPORAL:
             new = self._new[a] | self._new[b]
             scores[new] = cosines.cosines(self._units, a[new], b[new])
@@ -116,25 +116,22 @@ class Indices:
         graph = self.graph
         match name:
             case "cn":
-                return self._sum(np.empty(0), np.ones(graph.size))
+                return CommonNeighbours(graph, np.empty(0), np.ones(graph.size))
             case "aa":
-                return self._sum(np.empty(0), np.log(np.maximum(graph.degrees, 1)))
+                return CommonNeighbours(graph, np.empty(0), np.log(np.maximum(graph.degrees, 1)))
             case "ra":
-                return self._sum(np.empty(0), graph.degrees.astype(np.float64))
+                return CommonNeighbours(graph, np.empty(0), graph.degrees.astype(np.float64))
             case "sespl":
                 return Paths(self._routes, self._profiles, np.empty((graph.size, 0)), 1.0)
             case "tcn":
-                return self._sum(self._weights, np.ones(graph.size))
+                return CommonNeighbours(graph, self._weights, np.ones(graph.size))
             case "taa":
-                return self._sum(self._weights, np.log1p(self._strengths))
+                return CommonNeighbours(graph, self._weights, np.log1p(self._strengths))
             case "tra":
-                return self._sum(self._weights, self._strengths)
+                return CommonNeighbours(graph, self._weights, self._strengths)
             case "asspl":
                 return Paths(self._routes, self._profiles, self._units, self.beta)
         raise ValueError(f"There is no index {name!r}. Choose from {', '.join(STATIC + TEMPORAL)}.")
-
-    def _sum(self, weights: Floats, divisors: Floats) -> CommonNeighbours:
-        return CommonNeighbours(self.graph, self._signatures, weights, divisors)
 
     def _trees(self, allowed: Bools) -> tuple[cosines.Tree, cosines.Tree]:
         """The vectors of the allowed new nodes, and those of the allowed old ones."""

@@ -15,10 +15,11 @@ class Totals(NamedTuple):
 
     sums: Floats
     reached: NDArray[np.uint32]  # the targets whose sum is above 0
+    scores: Floats  # room for those of a list's candidates
 
     @classmethod
     def blank(cls, size: int) -> "Totals":
-        return cls(np.zeros(size), np.empty(size + 1, np.uint32))
+        return cls(np.zeros(size), np.empty(size + 1, np.uint32), np.empty(size + 1))
 
 
 def list_products(rows: Sparse, by_column: Sparse, lists: Shortlists) -> None:
@@ -35,7 +36,7 @@ def list_products(rows: Sparse, by_column: Sparse, lists: Shortlists) -> None:
 
 @kernel
 def _products(left: Any, right: Any, totals: Totals, lists: Shortlists) -> None:
-    (starts, columns, values), (right_starts, targets, right_values), (sums, reached) = left, right, totals
+    (starts, columns, values), (right_starts, targets, right_values), (sums, reached, _) = left, right, totals
     for row in range(len(lists.sources)):
         found = 0
         for i in range(starts[lists.sources[row]], starts[lists.sources[row] + 1]):
@@ -51,28 +52,40 @@ def _products(left: Any, right: Any, totals: Totals, lists: Shortlists) -> None:
 @kernel_step
 def write_list(totals: Totals, found: int, lists: Shortlists, row: int) -> None:
     """Write the best of `reached[:found]` that are not barred, best first, and clear the sums."""
-    (sums, reached), source, count = totals, np.uint32(lists.sources[row]), lists.scores.shape[1]
+    (sums, reached, scores), source, count = totals, np.uint32(lists.sources[row]), lists.scores.shape[1]
     sums[source] = 0
     for link in range(np.uint64(lists.excluded.indptr[source]), np.uint64(lists.excluded.indptr[source + 1])):
         sums[np.uint32(lists.excluded.indices[link])] = 0
     for place in range(count):
         lists.targets[row, place], lists.scores[row, place] = -1, 0
-    listed = 0
+    held, least, last = 0, 0.0, np.uint32(0)
     for at in range(found):
-        target, score = np.int64(reached[at]), sums[reached[at]] * lists.allowed[reached[at]]
-        sums[reached[at]] = 0
-        # Lists are short, so shifting entries down is faster than keeping a heap and sorting it.
-        if _beats(lists, row, count - 1, target, score):
-            place, listed = listed, min(listed + 1, count - 1)
-            while place and _beats(lists, row, place - 1, target, score):
-                above, here = (row, np.uint64(place - 1)), (row, np.uint64(place))
-                lists.targets[here], lists.scores[here] = lists.targets[above], lists.scores[above]
-                place -= 1
+        target = reached[at]
+        score, sums[target] = sums[target] * lists.allowed[target], 0
+        reached[np.uint64(held)], scores[np.uint64(held)] = target, score
+        held += _beats(score, target, least, last)
+        if held == 2 * count:  # keep the better half, whose last the others have to beat
+            _place(totals, held, lists, row)
+            for place in range(count):
+                reached[place], scores[place] = lists.targets[row, place], lists.scores[row, place]
+            held, least, last = count, scores[count - 1], reached[count - 1]
+    _place(totals, held, lists, row)
+
+
+@kernel_step
+def _place(totals: Totals, held: int, lists: Shortlists, row: int) -> None:
+    """A candidate's place is the number of those that beat it. On short lists, counting is faster than sorting."""
+    _, targets, scores = totals
+    for one in range(held):
+        place, target, score = 0, targets[one], scores[one]
+        for other in range(held):
+            place += _beats(scores[other], targets[other], score, target)
+        if place < lists.scores.shape[1]:
             lists.targets[row, np.uint64(place)], lists.scores[row, np.uint64(place)] = target, score
 
 
 @kernel_step
-def _beats(lists: Shortlists, row: int, place: int, target: np.int64, score: float) -> bool:
-    cell = row, np.uint64(place)
-    beats: bool = (score > lists.scores[cell]) | ((score == lists.scores[cell]) & (target < lists.targets[cell]))
-    return beats
+def _beats(score: float, target: np.uint32, other_score: float, other_target: np.uint32) -> bool:
+    """Ties go to the lower target. Floats from 0 up have the order of their bits, so one comparison does."""
+    bits, other_bits = np.float64(score).view(np.int64), np.float64(other_score).view(np.int64)
+    return bool(bits + (target < other_target) > other_bits)
