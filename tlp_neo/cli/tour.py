@@ -11,6 +11,7 @@ from tlp_neo import connect
 from tlp_neo.api import Graph
 from tlp_neo.cli.output import say, show
 from tlp_neo.demo.generator import generate
+from tlp_neo.network.warm_up import compiling_kernels
 from tlp_neo.schema import NETWORKS
 from tlp_neo.store.local_server import LocalServer
 from tlp_neo.store.settings import demo_home
@@ -25,7 +26,8 @@ def _run(graph: Graph, folder: Path, size: int, seed: int) -> None:
     tables = generate(size, seed)
     for name, table in tables.items():
         table.to_csv(folder / f"{name}.csv", index=False)
-    loaded = graph.load(folder)
+    with compiling_kernels():
+        loaded = graph.load(folder)
     _section("Loaded", loaded.assign(file=[Path(file).name for file in loaded["file"]]))
 
     until = int(tables["papers"]["year"].max()) - 1
