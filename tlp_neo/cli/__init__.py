@@ -1,5 +1,6 @@
 """Thin commands over the Python API. Nothing heavy is imported until a command runs."""
 
+import atexit
 import errno
 import gc
 import io
@@ -68,6 +69,7 @@ def main() -> None:
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
     # Imports and loads make millions of objects and few cycles: collecting less often saves time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would search them all again as it ends
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool keeps what NumPy could reuse
     if sys.platform == "darwin":  # which allows 256 open files, about as many as a large model has mapped arrays
         import resource
