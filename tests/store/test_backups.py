@@ -203,3 +203,9 @@ def test_the_commands_work_on_the_server_at_neo4j_uri(graph, address, tmp_path):
     assert run("db", "restore", tmp_path / "graph.tlp", "--overwrite", TLP_HOME=str(home), **login).returncode == 0
     assert contents(graph) == before
     assert not (home / "server").exists()
+
+
+def test_the_large_values_of_sources_are_read_after_all_other_nodes(file):
+    with backup_file.opened(file) as (_, batches):
+        labels = [row[1] for batch in batches for row in batch if len(row) == 3]
+    assert labels.index(["TlpSource"]) == len(labels) - 1 > 0
