@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlp_neo.arrays import Floats, Sparse
-from tlp_neo.network.compiled import in_parallel, kernel, kernel_step
+from tlp_neo.network.compiled import in_parallel, kernel, kernel_step, prefetch
 from tlp_neo.network.shortlists import Shortlists
 
 
@@ -58,6 +58,9 @@ def write_list(totals: Totals, found: int, lists: Shortlists, row: int) -> None:
         sums[np.uint32(lists.excluded.indices[link])] = 0
     for place in range(count):
         lists.targets[row, place], lists.scores[row, place] = -1, 0
+    for cell in range((row + 4) * count, (row + 5) * count, 8):  # a later row, a cache line at a time
+        prefetch(lists.targets, cell)
+        prefetch(lists.scores, cell)
     held, least, last = 0, 0.0, np.uint32(0)
     for at in range(found):
         target = reached[at]
